@@ -122,6 +122,10 @@ bool stop_failing() {
   return reached;
 }
 
+void skip_device_work() { the<probe::Injection>().skip_device_work(); }
+
+std::uint64_t variable_bytes() { return the<probe::Ledger>().variable_bytes; }
+
 void forgive_leaks() { probe::emit(Event("forgive")); }
 
 void delay(cudaStream_t stream) {

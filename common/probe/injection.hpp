@@ -1,5 +1,6 @@
 /// @file
-/// Makes a chosen allocation, launch or kernel fail, for the lessons that are about failure.
+/// Makes a chosen allocation, launch or kernel fail, or leaves out device work, as a check
+/// asks.
 #pragma once
 
 #include <gpumem_check.hpp>
@@ -28,6 +29,9 @@ class Injection {
   void host_waited() { device_lost_ = reached_ && call_ == check::Call::sync; }
   [[nodiscard]] bool device_lost() const { return device_lost_; }
 
+  void skip_device_work() { skips_device_work_ = true; }
+  [[nodiscard]] bool skips_device_work() const { return skips_device_work_; }
+
   Injection() = default;
 
  private:
@@ -37,6 +41,7 @@ class Injection {
   int remaining_ = 0;
   bool reached_ = false;
   bool device_lost_ = false;
+  bool skips_device_work_ = false;
 };
 
 }  // namespace gpumem::probe

@@ -1,11 +1,16 @@
 #include "probe/launch.hpp"
 
+#include <climits>
 #include <cstring>
 
 #include "probe/trace.hpp"
 
 namespace gpumem::probe {
 namespace {
+
+constexpr unsigned max_grid_height = 65'535;
+
+double volume(dim3 shape) { return 1.0 * shape.x * shape.y * shape.z; }
 
 std::string shape_text(dim3 shape) {
   std::string text = events::with_commas(shape.x);
@@ -15,7 +20,6 @@ std::string shape_text(dim3 shape) {
 }
 
 std::string describe_shape(const Launch& launch) {
-  const auto volume = [](dim3 shape) { return 1.0 * shape.x * shape.y * shape.z; };
   std::string text = "it asked for " + shape_text(launch.grid) +
                      (volume(launch.grid) == 1 ? " block of " : " blocks of ") +
                      shape_text(launch.block) + " threads";
@@ -24,10 +28,20 @@ std::string describe_shape(const Launch& launch) {
   }
   if (volume(launch.block) > 1024) return text + ", and a block holds at most 1,024";
   if (volume(launch.grid) * volume(launch.block) == 0) return text + ", and neither may be 0";
+  if (launch.grid.y > max_grid_height || launch.grid.z > max_grid_height) {
+    return text + ", and a grid has at most 65,535 blocks in y and in z";
+  }
   return text;
 }
 
 }  // namespace
+
+bool has_valid_shape(const Launch& launch) {
+  const dim3 grid = launch.grid;
+  return volume(launch.block) >= 1 && volume(launch.block) <= 1024 && launch.block.z <= 64 &&
+         volume(grid) >= 1 && grid.x <= INT_MAX && grid.y <= max_grid_height &&
+         grid.z <= max_grid_height;
+}
 
 void Launch::add_argument(const void* bytes, std::size_t size) {
   for (std::size_t at = 0; at + sizeof(Address) <= size; at += sizeof(Address)) {
@@ -60,7 +74,9 @@ cudaError_t launch(Call& call, const Launch& launch, const std::function<cudaErr
     emit(event.set("at", call.site()));
     trace::launched(launch);
   }
-  const cudaError_t status = call.run(real);
+  // An impossible launch still goes to the back end, which knows how to refuse it.
+  const bool skipped = the<Injection>().skips_device_work() && has_valid_shape(launch);
+  const cudaError_t status = skipped ? cudaSuccess : call.run(real);
   if (status == cudaSuccess) ++the<Ledger>().costs.launches;
   return status;
 }

@@ -21,7 +21,10 @@ struct Launch {
   void add_argument(const void* bytes, std::size_t size);
 };
 
-/// Puts the launch in stream order, counts it, and calls `real` unless a failure is injected.
+/// Whether the grid and the block are within the limits that all supported cards share.
+bool has_valid_shape(const Launch& launch);
+
+/// Puts the launch in stream order, counts it, and calls `real`, unless the check prevents that.
 cudaError_t launch(Call& call, const Launch& launch, const std::function<cudaError_t()>& real);
 
 }  // namespace gpumem::probe

@@ -127,7 +127,9 @@ cudaError_t transfer(const char* name, const Transfer& transfer,
   check_direction(call, transfer, to.object, from.object);
 
   the<StreamOrder>().enqueue(address_of(stream));
-  if (const cudaError_t status = call.run(real)) return status;
+  const bool skipped = the<Injection>().skips_device_work() && is_device_side(to.object.space) &&
+                       is_device_side(from.object.space);
+  if (const cudaError_t status = skipped ? cudaSuccess : call.run(real)) return status;
   // Rows of pitched transfers may interleave without touching, which a range cannot express.
   if (extent.height == 1 && extent.depth == 1) {
     backend::used(from.object, from.range, backend::Use::read, name, call.site());

@@ -18,6 +18,7 @@ Region& declare(Space space, std::size_t bytes, gpumem_sim::Declaration declarat
 Region& declare_with_value(Space space, const void* initial, std::size_t bytes,
                            gpumem_sim::Declaration declaration) {
   Region& region = declare(space, bytes, declaration);
+  if (space == Space::symbol) the<probe::Ledger>().variable_bytes += bytes;
   const Memory::Window window;
   std::memcpy(region.data(), initial, bytes);
   region.shadow.set_origin(0, bytes, Origin::kernel);

@@ -46,6 +46,14 @@ void follow(const std::vector<int>& sizes) {
   follow(energies, sizes);
 }
 
+void expect_cheap_growth(const check::Costs& costs, size_t largest) {
+  if (check::expect_at_most("device allocations", costs.allocations, 40)) {
+    check::expect_at_most("bytes copied",
+                          costs.bytes_to_device + costs.bytes_to_host + costs.bytes_within_device,
+                          10 * largest * sizeof(int));
+  }
+}
+
 // Step s grows to 200 * s elements. With a `dip`, every other step falls that far short.
 void long_run(size_t dip) {
   const size_t steps = 300;
@@ -57,13 +65,20 @@ void long_run(size_t dip) {
     resize_both(energies, expected, 200 * step - (step > 10 && step % 2 == 1 ? dip : 0));
   }
   holds(energies, expected);
-  const check::Costs costs = meter.costs();
-  if (check::expect_at_most("device allocations", costs.allocations, 40)) {
-    check::expect_at_most("bytes copied",
-                          costs.bytes_to_device + costs.bytes_to_host + costs.bytes_within_device,
-                          10 * largest * sizeof(int));
-  }
+  expect_cheap_growth(meter.costs(), largest);
   finish(energies, meter, largest);
+}
+
+// Spare room with an upper limit is enough for 60,000 elements, but not for millions.
+void longer_run() {
+  const size_t steps = 300;
+  const size_t step_size = 7000;
+  check::skip_device_work();
+  const check::Meter meter;
+  Energies energies;
+  for (size_t step = 1; step <= steps; ++step) resize(energies, step_size * step, 7);
+  expect_cheap_growth(meter.costs(), step_size * steps);
+  finish(energies, meter, step_size * steps);
 }
 
 // Returns whether the resize made an n-th allocation at all.
@@ -99,6 +114,7 @@ void scenarios() {
   });
   check::scenario("300 steps that each add 200 elements", [] { long_run(0); });
   check::scenario("300 steps that grow and shrink in turn", [] { long_run(250); });
+  check::scenario("300 steps that each add 7,000 elements", longer_run);
   check::scenario("device memory runs out while 100 elements grow to 5,000", [] {
     int nth = 1;
     while (nth <= 3 && survive_failure(nth)) ++nth;

@@ -29,6 +29,14 @@ bool try_layer(int rows, int cols, int count) {
          check::expect_kernel_wrote(meter, expected.size() * sizeof(float));
 }
 
+// A global array with a row for each sample runs out of rows.
+void outgrow_variables() {
+  const std::uint64_t bytes = check::variable_bytes();
+  if (check::expect_at_most("bytes in __device__ and static variables", bytes, 4 << 20)) {
+    try_layer(32, 1, static_cast<int>(bytes / (32 * sizeof(float))) + 1);
+  }
+}
+
 void scenarios() {
   check::scenario("300 samples, 3 rows and 5 columns", [] { try_layer(3, 5, 300); });
   // A GPU's heap and stacks start out as zeros. Only memory that is used again holds old values.
@@ -41,6 +49,7 @@ void scenarios() {
   check::scenario("129 samples, 32 rows and 70 columns", [] { try_layer(32, 70, 129); });
   check::scenario("one sample, one row and one column", [] { try_layer(1, 1, 1); });
   check::scenario("no samples", [] { try_layer(4, 4, 0); });
+  check::scenario("more samples than your global variables have room for", outgrow_variables);
 }
 
 }  // namespace lesson_check

@@ -29,12 +29,21 @@ void try_points(int count) {
   }
 }
 
+// A global array with a place for each point runs out of places.
+void outgrow_variables() {
+  const std::uint64_t bytes = check::variable_bytes();
+  if (check::expect_at_most("bytes in __device__ and static variables", bytes, 4 << 20)) {
+    try_points(static_cast<int>(bytes / (3 * sizeof(float))) + 1);
+  }
+}
+
 void scenarios() {
   check::scenario("300 points", [] { try_points(300); });
   check::scenario("1,025 points", [] { try_points(1025); });
   check::scenario("256 points", [] { try_points(256); });
   check::scenario("one point", [] { try_points(1); });
   check::scenario("no points", [] { try_points(0); });
+  check::scenario("more points than your global variables have room for", outgrow_variables);
 }
 
 }  // namespace lesson_check

@@ -25,7 +25,7 @@ constexpr bool has_ready_made_vector =
 
 constexpr size_t spare_elements = 1024;
 constexpr int supply_size = 3000;
-constexpr size_t most_elements = 20001;  // No scenario reaches this size.
+constexpr size_t most_elements = 20001;  // No scenario compares this many.
 
 struct three_ints {
   int a, b, c;
@@ -204,6 +204,13 @@ struct trial {
 
 enum growth : size_t { by_resize, by_append, by_both };
 
+bool expect_cheap_growth(const check::Costs& costs, size_t final_size) {
+  // A kernel can copy too. Only the simulator counts what it reads.
+  const std::uint64_t bytes = costs.bytes_within_device + costs.kernel_bytes_read;
+  return check::expect_at_most("device allocations", costs.allocations, 25) &&
+         check::expect_at_most("elements copied", bytes / sizeof(int), 6 * final_size);
+}
+
 // Each of 200 steps leaves 100 more elements.
 void long_run(size_t how) {
   trial run;
@@ -214,12 +221,20 @@ void long_run(size_t how) {
   }
   const check::Costs costs = run.meter.costs();
   if (!run.holds()) return;
-  if (check::expect_at_most("device allocations", costs.allocations, 25)) {
-    // A kernel can copy too. Only the simulator counts what it reads.
-    const std::uint64_t bytes = costs.bytes_within_device + costs.kernel_bytes_read;
-    check::expect_at_most("elements copied", bytes / sizeof(int), 120000);
-  }
+  expect_cheap_growth(costs, run.size);
   run.finish();
+}
+
+// Spare room with an upper limit is enough for 20,000 elements, but not for millions.
+void longer_run() {
+  trial run;
+  check::skip_device_work();
+  for (size_t step = 1; step <= 200; ++step) run.vector->resize(10000 * step, run.values.data());
+  const check::Costs costs = run.meter.costs();
+  if (expect_cheap_growth(costs, 2000000)) {
+    check::expect_at_most("bytes of device memory at the peak", costs.peak_bytes,
+                          (3 * 2000000 + spare_elements) * sizeof(int));
+  }
 }
 
 void follow_sizes(std::initializer_list<int> sizes) {
@@ -322,10 +337,12 @@ void fail_in(check::Call what, void (*call)(trial&)) {
   }
 }
 
-void failures_in(const std::string& name, void (*call)(trial&)) {
-  check::scenario("device memory runs out in " + name,
-                  [=] { fail_in(check::Call::allocation, call); });
-  check::scenario("a launch fails in " + name, [=] { fail_in(check::Call::launch, call); });
+void failures_in(const char* name, void (*call)(trial&)) {
+  for (const check::Call what : {check::Call::allocation, check::Call::launch}) {
+    std::string title =
+        what == check::Call::launch ? "a launch fails in " : "device memory runs out in ";
+    check::scenario(title += name, [=] { fail_in(what, call); });
+  }
 }
 
 void impossible_size(size_t n) {
@@ -368,6 +385,7 @@ void scenarios() {
   scenario("200 calls of resize() that each add 100 elements", long_run, by_resize);
   scenario("200 calls of append() that each add 100 elements", long_run, by_append);
   scenario("200 steps that each drop 50 elements and append 150", long_run, by_both);
+  scenario("200 calls of resize() that each add 10,000 elements", longer_run);
   scenario("1,000 elements, down to 400, up to 900, and to 1,001", [] {
     follow_sizes({1000, 400, 900, 1001});
   });

@@ -26,7 +26,9 @@ bool expect_no_allocation(const check::Costs& costs) {
                        check::Kind::too_costly) &&
          check::expect_at_most("bytes set aside for the device heap", costs.heap_limit, 0) &&
          check::expect_at_most("device allocations", costs.allocations, 0) &&
-         check::expect_at_most("pinned allocations", costs.pinned_allocations, 0);
+         check::expect_at_most("pinned allocations", costs.pinned_allocations, 0) &&
+         check::expect_at_most("bytes in __device__ and static variables", check::variable_bytes(),
+                               64 << 10);
 }
 
 float dot(const float* a, const float* b, int count) {
@@ -81,6 +83,15 @@ check::Costs sizes(int inputs, int hidden, int samples, check::Count count = che
   return costs;
 }
 
+// So many samples need more blocks than a grid has in y or z, even with 32 of them in a block.
+void launch_only() {
+  constexpr int samples = 2'100'000;
+  const check::DeviceArray<float> weight(std::vector<float>{1}), values(samples), gates(samples);
+  check::skip_device_work();
+  compute_gates(weight.data(), weight.data(), weight.data(), values.data(), values.data(),
+                gates.data(), 1, 1, samples);
+}
+
 void scenarios() {
   sizes(50, 50, 70);
   sizes(largest_required_size, largest_required_size, 3);
@@ -94,9 +105,19 @@ void scenarios() {
 
   // An answer that gives each sample a warp or a block makes at least one request for each. With
   // many samples, it would launch more threads than the simulator can run in time.
-  const bool warp_per_sample = sizes(1, 1, 256, check::Count::sectors).warp_requests >= 256;
-  // More than broken.cu launches blocks, or threads.
-  sizes(1, 1, warp_per_sample || check::sanitized() ? 1025 : 33'025);
+  const check::Costs trial = sizes(1, 1, 256, check::Count::sectors);
+  const bool warp_per_sample = trial.warp_requests >= 256;
+  // More than broken.cu launches blocks, or threads. On a GPU, also more than a grid has in y.
+  const int many = check::simulated() ? 33'025 : 66'049;
+  sizes(1, 1, warp_per_sample || check::sanitized() ? 1025 : many);
+  // An answer that launches for every few samples has no large grid, and would take too long.
+  if (trial.launches < 16)
+    check::scenario("inputs = 1, hidden = 1, samples = 2100000", launch_only);
+  // A global array with a row for each sample runs out of rows.
+  if (const std::uint64_t bytes = check::variable_bytes(); bytes > 0) {
+    sizes(1, largest_required_size,
+          static_cast<int>(bytes / (largest_required_size * sizeof(float))) + 1);
+  }
 
   for (const int too_large : {largest_required_size + 1, 300}) {
     sizes(3, too_large, 2);

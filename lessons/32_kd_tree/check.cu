@@ -179,6 +179,45 @@ void reading_little() {
   check::expect_at_most("bytes that kernels read for an average query", bytes / calls, 7500);
 }
 
+// What a Tree has at first. The check cannot make one that has further members.
+struct PlainTree {
+  Point* slots;
+  int count;
+  int dimensions;
+};
+
+// Building a million points takes too long here, so the check lays out the tree. Its left edge
+// leads down to the origin. All that is right of a point on that edge is a copy of that point.
+void deep_tree() {
+  constexpr int last_level = 20;
+  constexpr int piece = 1024;
+  const check::DeviceArray<Point> slots(1 << last_level);
+  for (int level = 0; level <= last_level; ++level) {
+    const double at = last_level - level;
+    const Points copies(piece, Point{{at, at, at}, first_id + level});
+    const auto fill = [&](int first, int count) {
+      for (int done = 0; done < count; done += piece) {
+        CUDA_CHECK(cudaMemcpy(slots.data() + first + done, copies.data(),
+                              (count < piece ? count : piece) * sizeof(Point),
+                              cudaMemcpyHostToDevice));
+      }
+    };
+    fill((1 << level) - 1, 1);
+    for (int below = level + 1, width = 1; below < last_level; ++below, width *= 2) {
+      fill((1 << below) - 1 + width, width);
+    }
+  }
+  CUDA_CHECK(cudaDeviceSynchronize());
+  Tree tree{};
+  tree.slots = slots.data();
+  tree.count = static_cast<int>(slots.size());
+  tree.dimensions = 3;
+  const Points answers = find_nearest(tree, {Point{{0, 0, 0}, 0}});
+  if (check::expect_value("the number of answers", answers.size(), 1)) {
+    check::expect_value("the id of the answer", answers[0].id, first_id + last_level);
+  }
+}
+
 void scenarios() {
   check::scenario("10 points in 2D", [] { try_points(10, 2, 20); });
   check::scenario("one point", [] { try_points(1, 3, 3); });
@@ -194,6 +233,9 @@ void scenarios() {
   check::scenario("two trees at once, with 257, 128 and no queries", two_trees_at_once);
   check::scenario("45 points close together, millions of meters from the origin", survey);
   check::scenario("1,000 points in 3D, and 20 calls with one query each", reading_little);
+  if (sizeof(Tree) == sizeof(PlainTree)) {
+    check::scenario("searching a tree of 1,048,576 points, which has 21 levels", deep_tree);
+  }
 }
 
 }  // namespace lesson_check

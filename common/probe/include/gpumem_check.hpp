@@ -213,6 +213,16 @@ bool expect_at_most(const std::string& what, std::uint64_t used, std::uint64_t a
 /// the GPU it requires a launch. It always holds for 0 bytes.
 bool expect_kernel_wrote(const Meter& meter, std::uint64_t bytes);
 
+/// The size of all `__device__` variables, and of the `static` ones that device code has reached.
+/// Only the simulator counts it. On the GPU it is 0.
+std::uint64_t variable_bytes();
+
+/// For the rest of the scenario, launches and copies within the device are counted, and refused if
+/// their shape or bounds are wrong, but not carried out. This shows what the host does at sizes
+/// that take too long to compute. Look at no result afterwards. It does not go with fail_nth(), nor
+/// with `initcheck`.
+void skip_device_work();
+
 // ---- Failure on purpose ----
 
 enum class Call {

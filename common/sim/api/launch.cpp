@@ -6,7 +6,6 @@
 #include <unwind.h>
 
 #include <array>
-#include <climits>
 #include <exception>
 #include <optional>
 
@@ -61,16 +60,10 @@ bool shared_memory_fits(std::size_t static_bytes, std::size_t dynamic_bytes) {
          static_bytes + dynamic_bytes <= (chosen ? max_shared_bytes : default_shared_bytes);
 }
 
-bool is_valid_shape(const probe::Launch& shape) {
-  const dim3 grid = shape.grid;
-  return volume(shape.block) >= 1 && volume(shape.block) <= 1024 && shape.block.z <= 64 &&
-         volume(grid) >= 1 && grid.x <= INT_MAX && grid.y <= 65535 && grid.z <= 65535;
-}
-
 cudaError_t run_kernel(const Kernel& kernel, const probe::Launch& shape) {
   if (const cudaError_t status = unavailable()) return status;
   std::size_t& static_bytes = the<StaticShared>().by_kernel[kernel.thread_main];
-  if (!is_valid_shape(shape) || !shared_memory_fits(static_bytes, shape.shared_bytes))
+  if (!probe::has_valid_shape(shape) || !shared_memory_fits(static_bytes, shape.shared_bytes))
     return result(cudaErrorInvalidValue);
   if (the<Device>().fault != cudaSuccess) return cudaSuccess;
   if (volume(shape.grid) * volume(shape.block) > max_threads) {

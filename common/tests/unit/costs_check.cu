@@ -84,7 +84,46 @@ void expect_traffic(const char* name, Wanted wanted, Launch launch,
   });
 }
 
+__device__ int written;
+__constant__ int not_counted[100];
+
+__global__ void write_variables(int value) {
+  static int history[5];
+  written = history[4] = value + not_counted[0];
+}
+
+void variables_and_skipped_work() {
+  check::scenario("variables", [] {
+    const std::uint64_t before = check::variable_bytes();
+    check::expect_value("bytes of variables", before, sizeof(int));
+    for (const int value : {6, 7}) write_variables<<<1, 1>>>(value);
+    check::expect_value("bytes with a static one", check::variable_bytes(), 6 * sizeof(int));
+  });
+  const auto value_written = [] {
+    int value = 0;
+    CUDA_CHECK(cudaMemcpyFromSymbol(&value, written, sizeof value));
+    return value;
+  };
+  check::scenario("skipped work is counted, and not done", [&] {
+    const check::DeviceArray<int> from(std::vector<int>{1}), to(std::vector<int>{2});
+    const check::Meter meter;
+    check::skip_device_work();
+    write_variables<<<dim3(1'000'000, 65'535), 1024>>>(8);
+    CUDA_CHECK(cudaMemcpy(to.data(), from.data(), sizeof(int), cudaMemcpyDefault));
+    check::expect_value("launches", meter.costs().launches, 1);
+    check::expect_value("bytes copied", meter.costs().bytes_within_device, sizeof(int));
+    check::expect_value("the kernel's variable", value_written(), 7);
+    check::expect_equal("the copy's target", to.download(), {2});
+  });
+  check::scenario("the next scenario works again", [&] {
+    write_variables<<<1, 1>>>(9);
+    check::expect_value("the kernel's variable", value_written(), 9);
+  });
+}
+
 void scenarios() {
+  variables_and_skipped_work();
+
   const auto strided = [](int blocks, int threads, int first, int stride) {
     return [=](float* data) { load_with_stride<<<blocks, threads>>>(data, first, stride); };
   };
