@@ -2,11 +2,12 @@
 #include "cli/command.hpp"
 
 #include <algorithm>
+#include <set>
 #include <stdexcept>
-#include <thread>
 
 #include "bench/printing.hpp"
 #include "cli/console.hpp"
+#include "cli/cores.hpp"
 #include "judge/process.hpp"
 
 namespace gpumem::bench {
@@ -14,9 +15,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr cli::Option names_option{
-    cli::Option::words, "NAME",
-    "growth, peak, transfers, elementwise, lstm, multiply or kdtree. Default: all"};
+const std::string names_help = [] {
+  std::string text;
+  for (const Benchmark& benchmark : benchmarks) {
+    if (!text.empty()) text += &benchmark == &benchmarks.back() ? " or " : ", ";
+    text += benchmark.name;
+  }
+  return text + ". Default: all";
+}();
+const cli::Option names_option{cli::Option::words, "NAME", names_help.c_str()};
 
 std::vector<Benchmark> chosen(const std::vector<std::string>& names) {
   if (names.empty()) return {benchmarks.begin(), benchmarks.end()};
@@ -44,16 +51,14 @@ judge::Finished run_unhurried(std::vector<std::string> arguments) {
 }
 
 judge::Finished build(const std::vector<Benchmark>& list) {
-  const unsigned cores = std::max(1U, std::thread::hardware_concurrency());
-  std::vector<std::string> arguments{GPUMEM_CMAKE,          "--build", GPUMEM_BUILD, "--parallel",
-                                     std::to_string(cores), "--target"};
-  if (list.size() == benchmarks.size()) {
-    // make builds the targets that it is given one after another.
-    arguments.emplace_back("benchmarks");
-  } else {
-    for (const Benchmark& benchmark : list)
-      arguments.push_back(std::string("bench.") + benchmark.name);
-  }
+  std::vector<std::string> arguments{
+      GPUMEM_CMAKE, "--build", GPUMEM_BUILD, "--parallel", std::to_string(cli::usable_cores()),
+      "--target"};
+  std::set<std::string> wanted;
+  for (const Benchmark& benchmark : list) wanted.insert(std::string("bench.") + benchmark.name);
+  // make builds the targets that it is given one after another.
+  if (wanted.size() == benchmarks.size()) wanted = {"benchmarks"};
+  arguments.insert(arguments.end(), wanted.begin(), wanted.end());
   return run_unhurried(arguments);
 }
 

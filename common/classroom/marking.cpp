@@ -1,11 +1,9 @@
 #include "classroom/marking.hpp"
 
-#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
-#include <fstream>
 #include <future>
 #include <map>
 #include <mutex>
@@ -157,17 +155,6 @@ void confirm_compile_errors(const cli::Lesson& lesson, const std::vector<Job*>& 
 }
 
 }  // namespace
-
-std::size_t usable_cores() {
-  cpu_set_t allowed;
-  std::size_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-  std::size_t quota = 0;
-  std::size_t period = 0;
-  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0) {
-    cores = std::min(cores, (quota + period - 1) / period);
-  }
-  return std::max<std::size_t>(cores, 1);
-}
 
 Effort mark_answers(Gradebook& book, const Examiner& examiner, const fs::path& store_folder,
                     std::size_t threads) {

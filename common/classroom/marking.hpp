@@ -16,9 +16,6 @@ struct Effort {
   std::size_t reused = 0;    ///< Of the distinct ones, from an earlier run.
 };
 
-/// The cores that this process may use, by its affinity and its container's quota.
-std::size_t usable_cores();
-
 /// Gives every grade its result. Each verdict is saved in `store_folder` as soon as it is known.
 Effort mark_answers(Gradebook& book, const Examiner& examiner,
                     const std::filesystem::path& store_folder, std::size_t threads);

@@ -7,6 +7,18 @@ function(gpumem_add_program_tests name source on_gpu)
   endif()
 endfunction()
 
+# A script of this folder that uses cli/testing.sh to test the program `runner`. The remaining arguments
+# follow those that testing.sh takes.
+function(gpumem_add_script_test name runner script)
+  add_test(NAME ${name}
+    COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.sh"
+      $<TARGET_FILE:${runner}> $<TARGET_FILE:gpumem-json-at>
+      "${CMAKE_COMMAND}" "${CMAKE_CXX_COMPILER}" ${ARGN})
+  string(REGEX MATCH "^[a-z]+" label "${name}")
+  set_tests_properties(${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT
+    "GPUMEM_TALLY=${GPUMEM_RESULTS_DIR}/${name};GPUMEM_GPU_REQUIRED=$<BOOL:${GPUMEM_REQUIRE_GPU}>")
+endfunction()
+
 function(gpumem_find_programs out pattern)
   file(GLOB sources RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS "${pattern}")
   set(${out} ${sources} PARENT_SCOPE)

@@ -12,6 +12,7 @@
 #include "classroom/tasks.hpp"
 #include "cli/checking.hpp"
 #include "cli/console.hpp"
+#include "cli/cores.hpp"
 #include "cli/text.hpp"
 #include "judge/strings.hpp"
 
@@ -88,7 +89,7 @@ GradingPlan plan_from(const cli::Arguments& arguments, std::vector<Task> tasks) 
   plan.roster = path_in(arguments, roster_option);
   plan.is_single = arguments.has(single_option);
   plan.isolate = !arguments.has(no_sandbox_option);
-  plan.threads = arguments.number(jobs_option, 1, 1024).value_or(usable_cores());
+  plan.threads = arguments.number(jobs_option, 1, 1024).value_or(cli::usable_cores());
   plan.tasks = std::move(tasks);
   plan.options = options_from(arguments);
   if (const auto seconds = deadline_in(arguments)) {

@@ -5,6 +5,7 @@
 
 #include "cli/checking.hpp"
 #include "cli/console.hpp"
+#include "cli/cores.hpp"
 #include "cli/mutants.hpp"
 #include "cli/survivors.hpp"
 #include "judge/source_text.hpp"
@@ -108,8 +109,7 @@ int run(const Arguments& arguments) {
   options.backend = judge::BackendChoice::sim;
   options.confirm_with_nvcc = false;  // It would be asked about each mutant that does not compile.
   options.seed = options.seed.value_or(default_seed);
-  const std::size_t jobs = arguments.number(jobs_option, 1, 1024)
-                               .value_or(std::max(std::thread::hardware_concurrency(), 1U));
+  const std::size_t jobs = arguments.number(jobs_option, 1, 1024).value_or(usable_cores());
   int status = 0;
   for (const Lesson& lesson : Course().select(arguments.all(lessons_option))) {
     status = std::max(status, mutate(lesson, options, jobs));

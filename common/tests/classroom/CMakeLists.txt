@@ -3,15 +3,8 @@ if(NOT TARGET gpumem-teach)
 endif()
 
 function(gpumem_add_grading_test name script)
-  add_test(NAME ${name}
-    COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.sh"
-      $<TARGET_FILE:gpumem-teach> $<TARGET_FILE:gpumem-json-at>
-      "${CMAKE_COMMAND}" "${CMAKE_CXX_COMPILER}")
-  string(REGEX MATCH "^[a-z]+" label "${name}")
-  set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 900 COST 60)
-  if(NOT (label STREQUAL "gpu" AND GPUMEM_REQUIRE_GPU))
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
-  endif()
+  gpumem_add_script_test(${name} gpumem-teach ${script})
+  set_tests_properties(${name} PROPERTIES COST 60)
 endfunction()
 
 foreach(script IN ITEMS class_of_120 grading outputs nvcc autograder)

@@ -7,8 +7,9 @@ source "$(dirname "$0")/classroom.sh"
 test_the_gpu_changes_no_grade() {
   need_solutions
   if is_refused "Cannot grade on the GPU" "$scratch/probe" --backend gpu --no-sandbox; then
-    skip "$(<"$err")"
+    skip_without_gpu "$(<"$err")"
   fi
+  tally "ran gpu"
   local options=(grade class --lessons "2,8,13" --seed 7 --jobs 4)
   if is_refused "sandbox cannot start" "$scratch/probe"; then
     echo "Without a sandbox: $(<"$err")"

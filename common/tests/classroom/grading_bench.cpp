@@ -14,6 +14,7 @@
 #include "classroom/marking.hpp"
 #include "classroom/selection.hpp"
 #include "cli/console.hpp"
+#include "cli/cores.hpp"
 #include "cli/files.hpp"
 #include "judge/private_folder.hpp"
 #include "judge/source_text.hpp"
@@ -98,7 +99,7 @@ void measure_classes(const cli::Course& course, const fs::path& scratch, int lar
     own_seconds[student] = checks.seconds_for(own, own_answer(own, student), student % 6 == 0);
   }
 
-  const std::size_t cores = classroom::usable_cores();
+  const std::size_t cores = cli::usable_cores();
   fmt::print("With {}, on {} cores.\n\n", checks.method(), cores);
   fmt::print(
       "| Students | Distinct checks | Their sum, s | Grading, s | Ratio to sum / cores | "

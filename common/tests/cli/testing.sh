@@ -30,6 +30,15 @@ skip() {
   exit 77
 }
 
+# Counts this test in the line with which ctest ends.
+tally() { mkdir -p "$(dirname "$GPUMEM_TALLY")" && echo "$*" >"$GPUMEM_TALLY"; }
+
+skip_without_gpu() {
+  [[ $GPUMEM_GPU_REQUIRED == 0 ]] || die "GPUMEM_REQUIRE_GPU is on, and $*"
+  tally "skipped gpu $*"
+  skip "$*"
+}
+
 # run STATUS COMMAND...: keeps the output in $out and $err.
 run() {
   local expected=$1 status=0

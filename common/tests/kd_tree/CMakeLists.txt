@@ -33,6 +33,7 @@ if(EXISTS "${solution}/tuned.cuh")
     string(REGEX MATCH "^[a-z]+" label "${name}")
     add_test(NAME ${name} COMMAND gpumem-kd-tree-tests --gtest_filter=*.${filter})
     set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 900
+      ENVIRONMENT "GPUMEM_TALLY=${GPUMEM_RESULTS_DIR}/${name}"
       SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]" PASS_REGULAR_EXPRESSION "\\[  PASSED  \\] 1 test")
   endforeach()
 endif()

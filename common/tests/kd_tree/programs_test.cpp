@@ -1,6 +1,7 @@
 // Runs the lesson's program and nearest.cu on files, as a user would. CMakeLists.txt names each
 // test.
 #include <cmath>
+#include <cstdlib>
 #include <random>
 
 #include "judge/build.hpp"
@@ -142,7 +143,20 @@ void test_nearest(const Program& nearest, int many) {
   expect_same_as_brute_force(nearest, many);
 }
 
-TEST(Programs, sim_kd_tree_nearest) {
+// Counts this test in the line with which ctest ends.
+void tally(const std::string& line) {
+  const char* file = std::getenv("GPUMEM_TALLY");
+  if (file == nullptr) return;
+  std::filesystem::create_directories(std::filesystem::path(file).parent_path());
+  write_file(file, line + "\n");
+}
+
+class ProgramsOnSimulator : public testing::Test {
+ protected:
+  void SetUp() override { tally("ran sim"); }
+};
+
+TEST_F(ProgramsOnSimulator, sim_kd_tree_nearest) {
   Program nearest("");
   nearest.build_on_simulator("solutions/32_kd_tree/nearest.cu");
   test_nearest(nearest, 1000);
@@ -151,8 +165,9 @@ TEST(Programs, sim_kd_tree_nearest) {
 class ProgramsOnGpu : public testing::Test {
  protected:
   void SetUp() override {
-    if (gpu.obstacle == Obstacle::none) return;
+    if (gpu.obstacle == Obstacle::none) return tally("ran gpu");
     ASSERT_FALSE(GPUMEM_REQUIRE_GPU) << gpu.reason;
+    tally("skipped gpu " + gpu.reason);
     GTEST_SKIP() << gpu.reason;
   }
 
@@ -178,7 +193,7 @@ TEST_F(ProgramsOnGpu, gpu_kd_tree_tuned) {
   EXPECT_TRUE(mentions(Program(workspace.path("program")).run(0, {"20000"}), "agrees"));
 }
 
-TEST(Programs, sim_kd_tree_fixed) {
+TEST_F(ProgramsOnSimulator, sim_kd_tree_fixed) {
   Program fixed("");
   fixed.build_on_simulator("solutions/32_kd_tree/fixed.cu");
   add_sample_files(fixed);
@@ -195,7 +210,7 @@ TEST(Programs, sim_kd_tree_fixed) {
   EXPECT_TRUE(mentions(fixed.refusal({"typo.txt"}), "typo.txt:3: \"6O\" is not a number"));
 }
 
-TEST(Programs, sim_kd_tree_reads) {
+TEST_F(ProgramsOnSimulator, sim_kd_tree_reads) {
   Request request;
   request.file = in_project("common/tests/kd_tree/reads_check.cu");
   request.lesson = LessonTerms{request.file, {}, {}};

@@ -4,24 +4,17 @@
 source "$(dirname "$0")/../cli/testing.sh"
 backend=$5
 drawing=$6
-result=$7
-require_gpu=$8
-
-tally() { mkdir -p "$(dirname "$result")" && echo "$*" >"$result"; }
 
 # draw STATUS ARGUMENTS...
 draw() {
-  local status=0 reason
+  local status=0
   "$runner" "${@:2}" --backend "$backend" --output "$scratch/page.html" >"$out" 2>"$err" ||
     status=$?
   if [[ $backend == gpu && $status == 2 ]]; then
     # Only a machine without a GPU is excused. There even an empty program is not judged.
     echo 'int main() {}' >"$scratch/empty.cu"
     if ! "$runner" inspect "$scratch/empty.cu" --backend gpu --json >"$scratch/empty.json"; then
-      reason=$("$json_at" /reason <"$scratch/empty.json")
-      [[ $require_gpu == 0 ]] || die "GPUMEM_REQUIRE_GPU is on, and $reason"
-      tally "skipped gpu $reason"
-      skip "$reason"
+      skip_without_gpu "$("$json_at" /reason <"$scratch/empty.json")"
     fi
   fi
   tally "ran $backend"
