@@ -83,8 +83,7 @@ double compare_with_nvcc(const judge::Toolchain& toolchain, Method method, const
   request.file = file;
   request.backend = judge::BackendChoice::sim;
   const judge::Workspace alone(request, toolchain, judge::read_file(file));
-  std::vector<std::string> nvcc = alone.inputs();
-  nvcc.insert(nvcc.begin(), {toolchain.nvcc, "-std=c++17"});
+  std::vector<std::string> nvcc = alone.nvcc_command(toolchain);
   request.lesson = terms_of(lesson);
 
   // The very first verdict precompiles headers.

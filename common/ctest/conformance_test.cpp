@@ -15,9 +15,8 @@ namespace {
 std::string output_of_real_runtime(const judge::Request& request, const judge::Toolchain& toolchain,
                                    int architecture) {
   const judge::Workspace workspace(request, toolchain, judge::read_file(request.file));
-  std::vector<std::string> nvcc = workspace.inputs();
-  nvcc.insert(nvcc.begin(), {toolchain.nvcc, "-std=c++17", "-G", "-o", "program",
-                             "-arch=sm_" + std::to_string(architecture)});
+  std::vector<std::string> nvcc = workspace.nvcc_command(toolchain);
+  nvcc.insert(nvcc.end(), {"-G", "-o", "program", "-arch=sm_" + std::to_string(architecture)});
   const judge::Finished built = workspace.run_tool(nvcc);
   if (!built.succeeded()) throw std::runtime_error(built.output);
   const judge::Finished ran = workspace.run_tool({workspace.path("program")});

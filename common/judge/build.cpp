@@ -166,8 +166,6 @@ Build build_for_gpu(const Workspace& workspace, const Toolchain& toolchain, bool
   const std::string number = std::to_string(architecture);
   // -G, because the optimizer erases mistakes such as a pointer that was never set.
   Arguments nvcc{
-      toolchain.nvcc,
-      "-std=c++17",
       "-G",
       "--extended-lambda",
       "-keep",
@@ -179,12 +177,10 @@ Build build_for_gpu(const Workspace& workspace, const Toolchain& toolchain, bool
   if (toolchain.cxx_fills_locals && !toolchain.cxx_is_clang) {
     nvcc.emplace_back("-Xcompiler=-ftrivial-auto-var-init=pattern");
   }
-  if (!toolchain.nvcc_host_compiler.empty()) {
-    nvcc.push_back("-ccbin=" + toolchain.nvcc_host_compiler.string());
-  }
   if (is_lesson) nvcc.emplace_back("-Xlinker=--wrap=main");
+  const Arguments command = workspace.nvcc_command(toolchain) + nvcc + libraries_for(source);
   Build build;
-  if (!run_step(workspace, nvcc + workspace.inputs() + libraries_for(source), build)) return build;
+  if (!run_step(workspace, command, build)) return build;
   build.program = workspace.path("gpu-program");
   const auto ptx = workspace.path(workspace.inputs().back()).replace_extension(".ptx");
   build.uses_device_heap =

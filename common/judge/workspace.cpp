@@ -51,14 +51,26 @@ Workspace::Workspace(const Request& request, const Toolchain& toolchain, const s
   if (!toolchain.gpu_probe.empty()) fs::create_symlink(toolchain.gpu_probe, folder_ / "probe.a");
 }
 
+// Only "quotes" look beside the answer, where a built program may be named `vector` or `array`.
 std::vector<std::string> Workspace::inputs() const {
-  if (!is_lesson_) return {"-Ilibrary", "-Igpumem_local", std::string(answer_name)};
+  if (!is_lesson_) return {"-Ilibrary", "-iquotegpumem_local", std::string(answer_name)};
   return {"-Ilibrary",
           "-Iprobe",
-          "-Igpumem_local",
+          "-iquotegpumem_local",
           "-I.",
           "-DGPUMEM_ANSWER=<" + std::string(answer_name) + ">",
           "gpumem_check.cu"};
+}
+
+std::vector<std::string> Workspace::nvcc_command(const Toolchain& toolchain) const {
+  std::vector<std::string> command{toolchain.nvcc, "-std=c++17"};
+  if (!toolchain.nvcc_host_compiler.empty()) {
+    command.push_back("-ccbin=" + toolchain.nvcc_host_compiler.string());
+  }
+  for (const std::string& input : inputs()) {
+    command.push_back(input.rfind("-iquote", 0) == 0 ? "-Xcompiler=" + input : input);
+  }
+  return command;
 }
 
 Finished Workspace::run_tool(std::vector<std::string> arguments) const {

@@ -21,8 +21,11 @@ class Workspace {
 
   [[nodiscard]] std::filesystem::path path(const std::string& name) const { return folder_ / name; }
 
-  /// The source file to compile, and the options that find what it includes.
+  /// The options that find what the source includes, and last the source file, for g++ or clang++.
   [[nodiscard]] std::vector<std::string> inputs() const;
+
+  /// The command that compiles the same with nvcc and its host compiler. Options may follow.
+  [[nodiscard]] std::vector<std::string> nvcc_command(const Toolchain& toolchain) const;
 
   /// Runs a compiler or another tool in the folder.
   [[nodiscard]] Finished run_tool(std::vector<std::string> arguments) const;

@@ -51,9 +51,11 @@ void detail::run_scenario(const std::string& name, void (*call)(void*), void* bo
     probe::emit_trouble(Event("exception").set("what", "not a std::exception"));
   }
   stop_failing();
-  the<probe::Ledger>().counts_sectors = false;
+  the<probe::Ledger>().counts_sectors = the<probe::Ledger>().always_counts_sectors = false;
   probe::emit(Event("scenario").set("name", ""));
 }
+
+void remark(const std::string& text) { probe::emit(Event("remark").set("text", text)); }
 
 int process() { return the<probe::Settings>().process; }
 
@@ -103,7 +105,8 @@ void detail::read_device(void* host, const void* device, std::size_t bytes) {
 
 Meter::Meter(Count count) : held_at_start_(the<probe::Ledger>().device_bytes()) {
   the<probe::Ledger>().reset_costs();
-  the<probe::Ledger>().counts_sectors = count == Count::sectors;
+  the<probe::Ledger>().counts_sectors =
+      count == Count::sectors || the<probe::Ledger>().always_counts_sectors;
 }
 
 Costs Meter::costs() const {

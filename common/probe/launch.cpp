@@ -3,6 +3,7 @@
 #include <climits>
 #include <cstring>
 
+#include "probe/grid_limit.hpp"
 #include "probe/trace.hpp"
 
 namespace gpumem::probe {
@@ -76,6 +77,7 @@ cudaError_t launch(Call& call, const Launch& launch, const std::function<cudaErr
   }
   // An impossible launch still goes to the back end, which knows how to refuse it.
   const bool skipped = the<Injection>().skips_device_work() && has_valid_shape(launch);
+  if (skipped) the<LargestGrids>().add(call.site(), launch);
   const cudaError_t status = skipped ? cudaSuccess : call.run(real);
   if (status == cudaSuccess) ++the<Ledger>().costs.launches;
   return status;

@@ -31,8 +31,9 @@ class Ledger {
   /// Starts the counts again. `peak_bytes` then counts from all that is held.
   void reset_costs();
   check::Costs costs;
-  bool counts_sectors = false;       ///< Whether the newest Meter asked for that.
-  std::uint64_t variable_bytes = 0;  ///< See check::variable_bytes().
+  bool counts_sectors = false;         ///< Whether the newest Meter asked for that.
+  bool always_counts_sectors = false;  ///< Whatever a Meter asks.
+  std::uint64_t variable_bytes = 0;    ///< See check::variable_bytes().
 
  private:
   std::uint64_t* total_for(Space space);

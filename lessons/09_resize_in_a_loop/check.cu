@@ -47,10 +47,10 @@ void follow(const std::vector<int>& sizes) {
 }
 
 void expect_cheap_growth(const check::Costs& costs, size_t largest) {
+  const std::uint64_t bytes =
+      costs.bytes_to_device + costs.bytes_to_host + costs.bytes_within_device;
   if (check::expect_at_most("device allocations", costs.allocations, 40)) {
-    check::expect_at_most("bytes copied",
-                          costs.bytes_to_device + costs.bytes_to_host + costs.bytes_within_device,
-                          10 * largest * sizeof(int));
+    check::expect_at_most("elements copied", bytes / sizeof(int), 10 * largest);
   }
 }
 
@@ -79,6 +79,20 @@ void longer_run() {
   for (size_t step = 1; step <= steps; ++step) resize(energies, step_size * step, 7);
   expect_cheap_growth(meter.costs(), step_size * steps);
   finish(energies, meter, step_size * steps);
+}
+
+// Fills n elements in one call, and then moves them.
+template <bool compared>
+void two_large_steps(int n) {
+  Energies energies;
+  resize(energies, n, 7);
+  resize(energies, 2 * n + 1, 8);
+  if (compared) {
+    std::vector<int> expected(n, 7);
+    expected.resize(2 * n + 1, 8);
+    holds(energies, expected);
+  }
+  release(energies);
 }
 
 // Returns whether the resize made an n-th allocation at all.
@@ -115,6 +129,9 @@ void scenarios() {
   check::scenario("300 steps that each add 200 elements", [] { long_run(0); });
   check::scenario("300 steps that grow and shrink in turn", [] { long_run(250); });
   check::scenario("300 steps that each add 7,000 elements", longer_run);
+  check::scenario("up to 600,000 elements of 7 in one call, and then as many of 8", [] {
+    check::try_past_grid(600'000, two_large_steps<false>, two_large_steps<true>);
+  });
   check::scenario("device memory runs out while 100 elements grow to 5,000", [] {
     int nth = 1;
     while (nth <= 3 && survive_failure(nth)) ++nth;

@@ -29,6 +29,11 @@ bool try_layer(int rows, int cols, int count) {
          check::expect_kernel_wrote(meter, expected.size() * sizeof(float));
 }
 
+void launch_only(int count) {
+  const check::DeviceArray<float> weight(std::vector<float>{1}), inputs(count), outputs(count);
+  apply_layer(Layer{weight.data(), weight.data(), 1, 1}, inputs.data(), outputs.data(), count);
+}
+
 // A global array with a row for each sample runs out of rows.
 void outgrow_variables() {
   const std::uint64_t bytes = check::variable_bytes();
@@ -47,9 +52,13 @@ void scenarios() {
   });
   check::scenario("1,280 samples, 7 rows and 2 columns", [] { try_layer(7, 2, 1280); });
   check::scenario("129 samples, 32 rows and 70 columns", [] { try_layer(32, 70, 129); });
+  check::scenario("3 samples, 2 rows and 1,100 columns", [] { try_layer(2, 1100, 3); });
   check::scenario("one sample, one row and one column", [] { try_layer(1, 1, 1); });
   check::scenario("no samples", [] { try_layer(4, 4, 0); });
   check::scenario("more samples than your global variables have room for", outgrow_variables);
+  check::scenario("up to 600,000 samples, one row and one column", [] {
+    check::try_past_grid(600'000, launch_only, [](int count) { try_layer(1, 1, count); });
+  });
 }
 
 }  // namespace lesson_check

@@ -29,6 +29,11 @@ void try_points(int count) {
   }
 }
 
+void launch_only(int count) {
+  const check::DeviceArray<float> inputs(3 * count), velocities(3 * count);
+  find_velocities(inputs.data(), inputs.data(), inputs.data(), velocities.data(), count);
+}
+
 // A global array with a place for each point runs out of places.
 void outgrow_variables() {
   const std::uint64_t bytes = check::variable_bytes();
@@ -44,6 +49,8 @@ void scenarios() {
   check::scenario("one point", [] { try_points(1); });
   check::scenario("no points", [] { try_points(0); });
   check::scenario("more points than your global variables have room for", outgrow_variables);
+  check::scenario("up to 600,000 points",
+                  [] { check::try_past_grid(600'000, launch_only, try_points); });
 }
 
 }  // namespace lesson_check

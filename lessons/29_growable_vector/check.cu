@@ -237,6 +237,18 @@ void longer_run() {
   }
 }
 
+// Fills n elements in one call, and then moves them.
+void two_large_steps(int n, bool compared) {
+  trial run;
+  const int values[]{7, 8};
+  run.vector->resize(n, values);
+  run.vector->resize(2 * n + 1, values + 1);
+  if (!compared) return;
+  std::vector<int> expected(2 * n + 1);
+  for (int i = 0; i < 2 * n + 1; ++i) expected[i] = values[i < n ? 0 : 1];
+  check::expect_equal("download()", run.vector->download(), expected);
+}
+
 void follow_sizes(std::initializer_list<int> sizes) {
   trial run;
   for (const int n : sizes) {
@@ -386,6 +398,10 @@ void scenarios() {
   scenario("200 calls of append() that each add 100 elements", long_run, by_append);
   scenario("200 steps that each drop 50 elements and append 150", long_run, by_both);
   scenario("200 calls of resize() that each add 10,000 elements", longer_run);
+  scenario("up to 600,000 elements of 7 in one call, and then as many of 8", [] {
+    check::try_past_grid(
+        600'000, [](int n) { two_large_steps(n, false); }, [](int n) { two_large_steps(n, true); });
+  });
   scenario("1,000 elements, down to 400, up to 900, and to 1,001", [] {
     follow_sizes({1000, 400, 900, 1001});
   });

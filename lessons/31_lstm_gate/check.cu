@@ -83,11 +83,8 @@ check::Costs sizes(int inputs, int hidden, int samples, check::Count count = che
   return costs;
 }
 
-// So many samples need more blocks than a grid has in y or z, even with 32 of them in a block.
-void launch_only() {
-  constexpr int samples = 2'100'000;
+void launch_only(int samples) {
   const check::DeviceArray<float> weight(std::vector<float>{1}), values(samples), gates(samples);
-  check::skip_device_work();
   compute_gates(weight.data(), weight.data(), weight.data(), values.data(), values.data(),
                 gates.data(), 1, 1, samples);
 }
@@ -105,14 +102,14 @@ void scenarios() {
 
   // An answer that gives each sample a warp or a block makes at least one request for each. With
   // many samples, it would launch more threads than the simulator can run in time.
-  const check::Costs trial = sizes(1, 1, 256, check::Count::sectors);
-  const bool warp_per_sample = trial.warp_requests >= 256;
-  // More than broken.cu launches blocks, or threads. On a GPU, also more than a grid has in y.
-  const int many = check::simulated() ? 33'025 : 66'049;
-  sizes(1, 1, warp_per_sample || check::sanitized() ? 1025 : many);
-  // An answer that launches for every few samples has no large grid, and would take too long.
-  if (trial.launches < 16)
-    check::scenario("inputs = 1, hidden = 1, samples = 2100000", launch_only);
+  const bool warp_per_sample = sizes(1, 1, 256, check::Count::sectors).warp_requests >= 256;
+  // More than broken.cu launches blocks, or threads.
+  sizes(1, 1, warp_per_sample || check::sanitized() ? 1025 : 33'025);
+  // These need more blocks than a grid has in y or z, even with 32 samples in a block.
+  check::scenario("inputs = 1, hidden = 1, and up to 2,100,000 samples", [] {
+    check::try_past_grid(2'100'000, launch_only,
+                         [](int samples) { try_gates(1, 1, samples, check::Count::usual); });
+  });
   // A global array with a row for each sample runs out of rows.
   if (const std::uint64_t bytes = check::variable_bytes(); bytes > 0) {
     sizes(1, largest_required_size,

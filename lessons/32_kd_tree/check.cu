@@ -167,6 +167,10 @@ void survey() {
   for (Points* set : {&points, &queries}) {
     for (Point& point : *set) point = {{point.at[0] / 64 + 7e6, point.at[1] / 64 + 5e6}, point.id};
   }
+  // From so far away, floats cannot tell their distances apart either.
+  for (const double x : {0.0, 14e6}) {
+    for (const double y : {0.0, 10e6}) queries.push_back({{x, y}, 0});
+  }
   CheckedTree(points, 2).ask(queries);
 }
 
@@ -214,7 +218,8 @@ void deep_tree() {
   tree.dimensions = 3;
   const Points answers = find_nearest(tree, {Point{{0, 0, 0}, 0}});
   if (check::expect_value("the number of answers", answers.size(), 1)) {
-    check::expect_value("the id of the answer", answers[0].id, first_id + last_level);
+    check::expect_value("the id of the point that is nearest to (0, 0, 0)", answers[0].id,
+                        first_id + last_level);
   }
 }
 
@@ -235,6 +240,9 @@ void scenarios() {
   check::scenario("1,000 points in 3D, and 20 calls with one query each", reading_little);
   if (sizeof(Tree) == sizeof(PlainTree)) {
     check::scenario("searching a tree of 1,048,576 points, which has 21 levels", deep_tree);
+  } else {
+    check::remark(
+        "Your Tree has further members, so the search in a million points was not checked.");
   }
 }
 

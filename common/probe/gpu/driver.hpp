@@ -23,6 +23,7 @@ struct Driver {
   using ParameterInfo = int(const void*, std::size_t, std::size_t*, std::size_t*);
   FillWords* fill_words = find<FillWords>("cuMemsetD32Async");
   ParameterInfo* kernel_parameter = find<ParameterInfo>("cuKernelGetParamInfo");
+  ParameterInfo* function_parameter = find<ParameterInfo>("cuFuncGetParamInfo");
 };
 
 /// Set once the program captures a graph. Calls then no longer mean that work is done.

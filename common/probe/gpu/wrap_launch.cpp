@@ -1,5 +1,6 @@
 // Launches on a real GPU, and the calls that only the real runtime has.
 #include <cstdlib>
+#include <utility>
 
 #include "probe/gpu/driver.hpp"
 #include "probe/launch.hpp"
@@ -38,10 +39,18 @@ void report_odd_arguments(Call& call, const Launch& launch) {
   }
 }
 
+// `parameter` is the driver's function for that sort of handle. The kernel is null if it is
+// unknown.
 template <class Real>
-cudaError_t launch_kernel(cudaKernel_t kernel, Launch shape, void** arguments, Real real) {
+cudaError_t launch_kernel(const void* kernel, gpu::Driver::ParameterInfo* parameter, Launch shape,
+                          void** arguments, Real real) {
   Call call("the kernel launch");
-  const auto parameter = the<gpu::Driver>().kernel_parameter;
+  static bool remarked = false;
+  if (kernel != nullptr && parameter == nullptr && !std::exchange(remarked, true)) {
+    check::remark(
+        "The driver is older than 550, so kernels' arguments were not examined. "
+        "The GPU may have missed a missing wait.");
+  }
   std::size_t offset = 0;
   std::size_t size = 0;
   // The sanitizer would report the failed question that ends this loop.
@@ -58,19 +67,24 @@ cudaError_t launch_kernel(cudaKernel_t kernel, Launch shape, void** arguments, R
 // nvcc 12 launches through this call.
 GPUMEM_WRAP(cudaLaunchKernel, const void* function, dim3 grid, dim3 block, void** arguments,
             size_t shared_bytes, cudaStream_t stream) {
-  cudaKernel_t kernel = nullptr;
-  if (cudaGetKernel(&kernel, function) != cudaSuccess) kernel = nullptr;
-  return launch_kernel(kernel, {grid, block, shared_bytes, stream, {}}, arguments, [&] {
-    return __real_cudaLaunchKernel(function, grid, block, arguments, shared_bytes, stream);
-  });
+  // The driver cannot say anything about what cudaGetKernel gives in CUDA 12.2.
+  cudaFunction_t kernel = nullptr;
+  if (cudaGetFuncBySymbol(&kernel, function) != cudaSuccess) kernel = nullptr;
+  return launch_kernel(kernel, the<gpu::Driver>().function_parameter,
+                       {grid, block, shared_bytes, stream, {}}, arguments, [&] {
+                         return __real_cudaLaunchKernel(function, grid, block, arguments,
+                                                        shared_bytes, stream);
+                       });
 }
 
 #if CUDART_VERSION >= 13000
 GPUMEM_WRAP(__cudaLaunchKernel, cudaKernel_t kernel, dim3 grid, dim3 block, void** arguments,
             size_t shared_bytes, cudaStream_t stream) {
-  return launch_kernel(kernel, {grid, block, shared_bytes, stream, {}}, arguments, [&] {
-    return __real___cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
-  });
+  return launch_kernel(kernel, the<gpu::Driver>().kernel_parameter,
+                       {grid, block, shared_bytes, stream, {}}, arguments, [&] {
+                         return __real___cudaLaunchKernel(kernel, grid, block, arguments,
+                                                          shared_bytes, stream);
+                       });
 }
 #endif
 
@@ -80,8 +94,9 @@ GPUMEM_WRAP(cudaLaunchKernelExC, const cudaLaunchConfig_t* config, const void* f
   const auto real = [&] { return __real_cudaLaunchKernelExC(config, function, arguments); };
   if (config == nullptr) return real();
   return launch_kernel(
-      nullptr, {config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream, {}},
-      arguments, real);
+      nullptr, nullptr,
+      {config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream, {}}, arguments,
+      real);
 }
 
 GPUMEM_WRAP(cudaStreamBeginCapture, cudaStream_t stream, cudaStreamCaptureMode mode) {

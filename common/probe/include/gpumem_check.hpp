@@ -36,6 +36,9 @@ void scenario(const std::string& name, Body body) {
       name, [](void* erased) { (*static_cast<Body*>(erased))(); }, &body);
 }
 
+/// Adds a sentence to the verdict, such as what could not be checked for this answer.
+void remark(const std::string& text);
+
 /// Which process this is, from 0, where lesson.json asks for several `"processes"`. Use them for
 /// cases that need a fresh runtime, such as one that may set a device limit.
 int process();
@@ -222,6 +225,12 @@ std::uint64_t variable_bytes();
 /// that take too long to compute. Look at no result afterwards. It does not go with fail_nth(), nor
 /// with `initcheck`.
 void skip_device_work();
+
+/// Tests an answer for up to `most` items, at little cost. `call` gives it that many, with device
+/// work skipped, so that a grid which grows too large is refused. If a grid stops growing instead,
+/// `verify` must compare the results for more items than it covers in one round. Where that is too
+/// much for the simulator, the verdict gets a remark.
+void try_past_grid(int most, void (*call)(int items), void (*verify)(int items));
 
 // ---- Failure on purpose ----
 

@@ -182,12 +182,8 @@ TEST_F(ProgramsOnGpu, gpu_kd_tree_tuned) {
   Request request;
   request.file = in_project("common/tests/kd_tree/tuned_test.cu");
   const Workspace workspace(request, toolchain, read_file(request.file));
-  std::vector<std::string> nvcc = workspace.inputs();
-  nvcc.insert(nvcc.begin(), {toolchain.nvcc, "-std=c++17", "-O2", "-o", "program",
-                             "-arch=sm_" + std::to_string(gpu.architecture)});
-  if (!toolchain.nvcc_host_compiler.empty()) {
-    nvcc.push_back("-ccbin=" + toolchain.nvcc_host_compiler.string());
-  }
+  std::vector<std::string> nvcc = workspace.nvcc_command(toolchain);
+  nvcc.insert(nvcc.end(), {"-O2", "-o", "program", "-arch=sm_" + std::to_string(gpu.architecture)});
   const Finished built = workspace.run_tool(nvcc);
   ASSERT_TRUE(built.succeeded()) << built.output;
   EXPECT_TRUE(mentions(Program(workspace.path("program")).run(0, {"20000"}), "agrees"));

@@ -100,6 +100,21 @@ int main() {}
   TemporaryFolder folder;
 };
 
+TEST_F(Answer, FindsItsOwnHeaderButNoProgramNamedLikeAStandardOne) {
+  static_cast<void>(folder.write("error.h", "constexpr int from_own_header = 1;\n"));
+  static_cast<void>(folder.write("deque", "\177ELF, a program that the learner has built\n"));
+  const std::string text =
+      "#include <deque>\n#include \"error.h\"\n" + with("std::deque<int> unused(from_own_header);");
+  expect_pass(text);
+
+  const Toolchain toolchain = configured_toolchain();
+  if (toolchain.nvcc.empty()) return;
+  Request request;
+  request.file = folder.write("program.cu", text);
+  const Verdict built = compile_with_nvcc(request, toolchain);
+  EXPECT_TRUE(described(built.outcome == Outcome::pass, built));
+}
+
 TEST_F(Answer, EmptyFile) { expect_request_for_declaration(""); }
 
 TEST_F(Answer, EmptyMain) { expect_request_for_declaration("int main() {}\n"); }

@@ -139,7 +139,9 @@ void configurations(const Output& out, int n) {
 
 __global__ void nothing() {}
 
-void through_the_api(const Output& out) {
+// CUDA 12.2 takes only a kernel that was cast to void*.
+void through_the_api([[maybe_unused]] const Output& out) {
+#if CUDART_VERSION >= 13000
   int* data = out.data();
   int value = 41;
   void* values[] = {&data, &value};
@@ -148,6 +150,7 @@ void through_the_api(const Output& out) {
   EXPECT(cudaLaunchKernel(count_once, 6, 7, values) == cudaSuccess);
   EXPECT(out[0] == 607);
   EXPECT(cudaLaunchKernel(nothing, 1, 1, nullptr) == cudaSuccess);
+#endif
 }
 
 int main() {
