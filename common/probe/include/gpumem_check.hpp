@@ -73,6 +73,10 @@ enum class Kind { wrong_result, api_error, too_costly, not_allowed, missing_sync
 
 /// `message` is a sentence for the learner that says what happened instead.
 bool expect(bool holds, const std::string& message, Kind kind = Kind::wrong_result);
+// Here and below, the form for a literal spares a check the code for a std::string at each call.
+inline bool expect(bool holds, const char* message, Kind kind = Kind::wrong_result) {
+  return expect(holds, std::string(message), kind);
+}
 
 namespace detail {
 enum class Number { signed_integer, unsigned_integer, floating };
@@ -211,6 +215,9 @@ class Meter {
 
 /// Gives `too-costly`, with used against allowed. `what` is plural: "device allocations".
 bool expect_at_most(const std::string& what, std::uint64_t used, std::uint64_t allowed);
+inline bool expect_at_most(const char* what, std::uint64_t used, std::uint64_t allowed) {
+  return expect_at_most(std::string(what), used, allowed);
+}
 
 /// Gives `not-allowed` unless kernels stored at least `bytes` bytes since the Meter was made. On
 /// the GPU it requires a launch. It always holds for 0 bytes.
