@@ -1,6 +1,9 @@
 // A conformance program prints return codes and results. Its .expected file holds what it printed
 // on a real GPU. With GPUMEM_RECORD set to a folder, the gpu test writes a new recording there.
+// The recordings are CUDA 13's. A line with "differs in CUDA 12:" says why one cannot be repeated
+// with that toolkit.
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 
 #include "ctest/test.hpp"
@@ -56,6 +59,14 @@ Status test_conformance(Test& test) {
     const judge::GpuStatus gpu = judge::find_gpu(test.toolchain);
     if (const auto status = test.without_gpu(judge::not_judged(gpu.obstacle, gpu.reason), false))
       return *status;
+    const std::string source = judge::read_file(request.file);
+    const std::string_view why = judge::before(judge::after(source, "differs in CUDA 12: "), "\n");
+    if (!why.empty() && test.toolchain.toolkit_version < 13000) {
+      const std::string reason = "recorded with CUDA 13; in CUDA 12, " + std::string(why);
+      test.tally("skipped gpu " + reason);
+      std::printf("Skipped: %s\n", reason.c_str());
+      return skipped;
+    }
     output = without_assertions(output_of_real_runtime(request, test.toolchain, gpu.architecture));
     if (const char* folder = std::getenv("GPUMEM_RECORD"))
       judge::write_file(folder / recording.filename(), output);

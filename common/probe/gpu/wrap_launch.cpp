@@ -48,8 +48,8 @@ cudaError_t launch_kernel(const void* kernel, gpu::Driver::ParameterInfo* parame
   static bool remarked = false;
   if (kernel != nullptr && parameter == nullptr && !std::exchange(remarked, true)) {
     check::remark(
-        "The driver is older than 550, so kernels' arguments were not examined. "
-        "The GPU may have missed a missing wait.");
+        "The driver is older than 550 and cannot list a kernel's arguments. So the GPU was "
+        "not checked for missing waits around kernels.");
   }
   std::size_t offset = 0;
   std::size_t size = 0;

@@ -1,4 +1,5 @@
 // Launch configurations, function attributes, occupancy, arguments, and device printf.
+// It differs in CUDA 12: an impossible grid gives cudaErrorInvalidConfiguration
 #include "observe.hpp"
 
 using namespace conformance;

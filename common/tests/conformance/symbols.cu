@@ -1,4 +1,5 @@
 // __device__ and __constant__ variables, as the host reaches them.
+// It differs in CUDA 12: a device pointer in place of a symbol can crash the runtime
 #include "observe.hpp"
 
 using namespace conformance;
