@@ -11,6 +11,10 @@ foreach(script IN ITEMS class_of_120 grading outputs nvcc autograder)
   gpumem_add_grading_test(unit.classroom.${script} ${script})
 endforeach()
 gpumem_add_grading_test(gpu.classroom.same_grades gpu)
+if(GPUMEM_REQUIRE_GPU)
+  # Then no reason to skip it is good enough.
+  set_property(TEST gpu.classroom.same_grades PROPERTY SKIP_RETURN_CODE)
+endif()
 
 if(COMMAND gpumem_add_unit_tests)
   gpumem_add_unit_tests(gpumem-classroom-tests gpumem_classroom *_test.cpp)
