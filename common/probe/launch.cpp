@@ -11,8 +11,6 @@ namespace {
 
 constexpr unsigned max_grid_height = 65'535;
 
-double volume(dim3 shape) { return 1.0 * shape.x * shape.y * shape.z; }
-
 std::string shape_text(dim3 shape) {
   std::string text = events::with_commas(shape.x);
   if (shape.y != 1 || shape.z != 1) text += " x " + events::with_commas(shape.y);

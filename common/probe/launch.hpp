@@ -21,6 +21,9 @@ struct Launch {
   void add_argument(const void* bytes, std::size_t size);
 };
 
+/// The blocks of a grid, or the threads of a block. A double, since a wrong shape can be huge.
+inline double volume(dim3 shape) { return 1.0 * shape.x * shape.y * shape.z; }
+
 /// Whether the grid and the block are within the limits that all supported cards share.
 bool has_valid_shape(const Launch& launch);
 

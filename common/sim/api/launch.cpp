@@ -39,8 +39,6 @@ std::vector<PendingLaunch>& pending_launches() {
   return *launches;
 }
 
-double volume(dim3 shape) { return 1.0 * shape.x * shape.y * shape.z; }
-
 // cudaFuncSetAttribute names a kernel by its address, which a launch has only on its call stack.
 std::optional<std::size_t> chosen_shared_limit() {
   const auto& limits = the<Device>().dynamic_shared_limits;
@@ -66,7 +64,7 @@ cudaError_t run_kernel(const Kernel& kernel, const probe::Launch& shape) {
   if (!probe::has_valid_shape(shape) || !shared_memory_fits(static_bytes, shape.shared_bytes))
     return result(cudaErrorInvalidValue);
   if (the<Device>().fault != cudaSuccess) return cudaSuccess;
-  if (volume(shape.grid) * volume(shape.block) > max_threads) {
+  if (probe::volume(shape.grid) * probe::volume(shape.block) > max_threads) {
     probe::give_up("limit",
                    "a launch has more than " + events::with_commas(max_threads) + " threads");
   }
